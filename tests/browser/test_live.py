@@ -10,7 +10,8 @@ SHIFT = """%%task addition.shift_right_sticky
 def shift_right_sticky(digits, places):
     return digits >> places | (digits % (1 << places) > 0)"""
 ENDLESS = SHIFT.replace("    return", "    while digits >= 0:\n        digits += 1\n    return")
-PLACES = "[...document.querySelectorAll('article :is(h2, .cell)')].map((each) => each.offsetTop)"
+PLACES = """[...document.querySelectorAll("article :is(h2, .cell)")]
+    .map((each) => Math.round(each.getBoundingClientRect().top + scrollY))"""
 
 
 def card(page, title):
@@ -117,6 +118,20 @@ def test_a_changed_cell(reader):
     expect(cell.locator(".cell-source")).to_contain_text("(5, 6, 6, 5")
     press(cell, "Bring mine back")
     expect(cell.locator(".cell-outputs")).to_have_text("<b> 8")
+
+
+def test_what_the_editor_says_to_a_screen_reader_is_not_seen(reader):
+    cell = reader.open("notebooks/13-summation").locator(".cell:has(> .cell-source)").last
+    write(cell, "1")
+    cell.page.keyboard.press("Shift+Home")
+    cell.page.keyboard.press("Backspace")
+    said = cell.get_by_text("Selection deleted")
+    said.wait_for(state="attached")
+    assert not said.evaluate("""(words) => {
+        scrollBy(0, words.getBoundingClientRect().top - 200);
+        const { left, top } = words.getBoundingClientRect();
+        return document.elementsFromPoint(left + 2, top + 2).includes(words);
+    }""")
 
 
 def test_a_plot_says_that_it_is_still(reader):
