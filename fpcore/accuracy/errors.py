@@ -28,7 +28,12 @@ def ulps(computed: Number, exact: Fraction) -> Fraction | float:
     """How many ulps a number is from an exact value. An infinity or a NaN is infinitely far."""
     if not computed.is_finite:
         return math.inf
-    return abs(computed.exact - exact) / ulp_at(exact, computed.format)
+    # This is |computed - exact| / ulp, with one fraction to put in lowest terms instead of four.
+    fmt, x = computed.format, computed.value
+    top, bottom = x.ratio(fmt.radix)
+    gap = ulp_at(exact, fmt)
+    distance = abs((-top if x.negative else top) * exact.denominator - exact.numerator * bottom)
+    return Fraction(distance * gap.denominator, bottom * exact.denominator * gap.numerator)
 
 
 def tolerance(fmt: Format) -> int:

@@ -158,6 +158,10 @@ class Measured:
 
     def steps(self) -> list[MeasuredStep]:
         """Every step, in the order of the work. A repeated part comes once."""
+        return list(self._steps)
+
+    @cached_property
+    def _steps(self) -> list[MeasuredStep]:
         return [self._step(node) for node in self._formula.nodes]
 
     @cached_property

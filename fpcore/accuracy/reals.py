@@ -22,6 +22,7 @@ from typing import Any, TypeAlias
 
 from ..formats import Value
 from ..printing import twos_in
+from ..rounding import round_quotient
 
 Real: TypeAlias = tuple[int, int, int, int]
 # A float is an infinity, or a NaN for "no real value". None is a value that is not known.
@@ -85,7 +86,10 @@ def fraction(x: Real) -> Fraction:
     if not x[NOISE] or abs(magnitude(x)) > _DECIMAL_REACH:
         return Fraction(*ratio(x))
     places = -math.ceil(magnitude(noise_of(x)) * math.log10(2))
-    return round(Fraction(*ratio(x)), places)
+    top, bottom = ratio(x)
+    if places < 0:
+        return Fraction(round_quotient(top, bottom * 10**-places) * 10**-places)
+    return Fraction(round_quotient(top * 10**places, bottom), 10**places)
 
 
 def negate(x: Any) -> Truth:

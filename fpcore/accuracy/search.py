@@ -70,12 +70,11 @@ def exactly(source: Source) -> Fraction | None:
         raise MeasurementError(str(error)) from None
     if quantity.special:
         return None
-    if (
-        quantity.ratio(MAX_BITS) is None
-        or max(map(abs, quantity.exact.as_integer_ratio())) >> MAX_BITS
-    ):
-        raise MeasurementError(f"an exact value there would need more than {MAX_BITS:,} bits")
-    return quantity.exact
+    if size := quantity.ratio(MAX_BITS):
+        exact = Fraction(-size[0] if quantity.negative else size[0], size[1])
+        if not max(abs(exact.numerator), exact.denominator) >> MAX_BITS:
+            return exact
+    raise MeasurementError(f"an exact value there would need more than {MAX_BITS:,} bits")
 
 
 def between(low: Source, high: Source) -> Span:

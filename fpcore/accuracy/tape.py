@@ -1,7 +1,8 @@
 """The record of a run: one entry for each operation, saying where its operands came from."""
 
 import marshal
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from ..environment import DIVIDE_BY_ZERO, INVALID, OVERFLOW
@@ -49,7 +50,10 @@ class Tape:
         self.length = 0
         self.first_break: int | None = None  # the place of the first to make an infinity or a NaN
         self._packed: list[bytes] = []
-        self._unpacked = lru_cache(_OPEN_PAGES)(marshal.loads)
+
+    @cached_property
+    def _unpacked(self) -> Callable[[bytes], Any]:
+        return lru_cache(_OPEN_PAGES)(marshal.loads)
 
     def write(
         self, name: str, site: Site, result: Result, true: Truth, operands: tuple[int, ...]

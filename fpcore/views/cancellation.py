@@ -1,9 +1,10 @@
 """Where a formula loses its accuracy: step by step for one x, and plotted over many."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..accuracy import Measured, Span, measure, sweep
 from ..accuracy.errors import Error
@@ -55,9 +56,41 @@ def audit(formula: str, fmt: Format, /, **variables: Source) -> Stack:
     return Stack(step_table(result), verdict(result))
 
 
+class _Series(NamedTuple):
+    """One formula's errors. A place runs from 0 to 1 along the span."""
+
+    points: list[tuple[float, float]]  # each a place, and the power of ten of the error there
+    gaps: list[float]  # the places with nothing to measure against
+    worst: Error
+
+
+def _power(error: Fraction | float) -> float:
+    if isinstance(error, float):  # it is infinite
+        return error
+    return log10(error) if error else -math.inf
+
+
+def _worst(errors: Iterable[Error]) -> Error:
+    return max((error for error in errors if error is not None), default=None)
+
+
 @lru_cache(maxsize=16)  # choosing another x redraws the plot, but changes none of its points
-def _errors(formula: str, fmt: Format, span: Span, as_stored: bool) -> list[tuple[float, Error]]:
-    return list(sweep(formula, fmt, span, as_stored))
+def _series(formula: str, fmt: Format, span: Span, as_stored: bool) -> _Series:
+    errors = dict(sweep(formula, fmt, span, as_stored))
+    return _Series(
+        [(along, _power(error)) for along, error in errors.items() if error is not None],
+        [along for along, error in errors.items() if error is None],
+        _worst(errors.values()),
+    )
+
+
+@lru_cache(maxsize=16)
+def _labels(span: Span) -> list[str]:
+    """For evenly spaced ticks along the axis, ends included."""
+    digits = 3 + span.shared_digits
+    parts = 4 if digits < 12 else 1
+    ticks = (span.at(Fraction(part, parts)) for part in range(parts + 1))
+    return [rounded_text(tick, min(digits, 20)) for tick in ticks]
 
 
 def error_plot(
@@ -71,11 +104,11 @@ def error_plot(
 
     In a widget, a pad named "pick" covers the plot.
     """
-    series = [_errors(formula, fmt, span, as_stored) for formula in formulas]
-    errors = [[error for _, error in each] for each in series]
-    if chosen and span.along(chosen[0]) is not None:
-        errors[0].append(chosen[1])  # that point is on the plot too
-    worst = [max((e for e in each if e is not None), default=None) for each in errors]
+    series = [_series(formula, fmt, span, as_stored) for formula in formulas]
+    worst = [each.worst for each in series]
+    place = span.along(chosen[0]) if chosen else None
+    if chosen and place is not None:
+        worst[0] = _worst([worst[0], chosen[1]])  # that point is on the plot too
     alt = f"Error in {fmt} for x from {brief_text(span.low, 6)} to {brief_text(span.high, 6)}. "
     alt += " ".join(
         f"The worst found for {formula} is {ulps_text(error)}."
@@ -91,11 +124,6 @@ def error_plot(
     def y(power: float) -> float:
         return bottom - high * (min(max(power, -1), decades) + 1) / (decades + 1)
 
-    def height(error: Fraction | float) -> float:
-        if isinstance(error, float):  # it is infinite
-            return y(decades)
-        return y(log10(error) if error else -1)
-
     figure.box(left, y(0), wide, bottom - y(0), "green", 0.12, 0)
     figure.box(left, top, wide, y(hopeless) - top, "red", 0.1, 0)
     for power in range(0, decades, math.ceil(decades / 6)):
@@ -104,36 +132,34 @@ def error_plot(
         figure.text(left - 8, y(power) + 4, label, "grey", "end", 12)
     figure.text(left - 8, top + 8, "all wrong", "red", "end", 12)
     figure.box(left, top, wide, high, "grey")
-    digits = 3 + span.shared_digits
-    parts = 4 if digits < 12 else 1
-    for part in range(parts + 1):
+    parts = len(_labels(span)) - 1
+    for part, words in enumerate(_labels(span)):
         x = left + wide * part / parts
         figure.line(x, bottom, x, bottom + 5, "grey")
-        words = rounded_text(span.at(Fraction(part, parts)), min(digits, 20))
         if part < parts:
             figure.text(x, bottom + 19, words, size=12)
         else:  # if it were centred, a long number would run off the picture
             figure.text(x + 20, bottom + 19, words, anchor="end", size=12)
     caption = "x, on a logarithmic scale" if span.by_ratios else "x"
-    if any(error is None for each in series for _, error in each):
+    if any(each.gaps for each in series):
         caption += " (a cross marks a point with no exact value to measure against)"
     figure.text(left + wide / 2, bottom + 39, caption, "grey", size=12)
 
     colours: tuple[Colour, ...] = ("orange", "blue")
-    for index, (formula, points) in enumerate(zip(formulas, series, strict=True)):
+    for index, (formula, each) in enumerate(zip(formulas, series, strict=True)):
         colour, hollow = colours[index], index == 1
         figure.dot(left + 5, 14 + 20 * index, 3.5, colour, hollow)
         figure.text(left + 16, 18 + 20 * index, clip(formula), colour, "start", mono=True)
         summary = f"worst found: {ulps_text(worst[index])}"
         figure.text(left + wide, 18 + 20 * index, summary, colour, "end")
-        measured = [(left + wide * along, height(e)) for along, e in points if e is not None]
+        measured = [(left + wide * along, y(power)) for along, power in each.points]
         figure.dots(measured, 2.5 + hollow / 2, colour, hollow)
-        for along in (along for along, error in points if error is None):
+        for along in each.gaps:
             figure.text(left + wide * along, bottom + 4, "×", colour)
-    if chosen and (place := span.along(chosen[0])) is not None:
+    if chosen and place is not None:
         figure.line(left + wide * place, top, left + wide * place, bottom, "ink", 1.5, dashed=True)
         if chosen[1] is not None:
-            figure.dot(left + wide * place, height(chosen[1]), 5)
+            figure.dot(left + wide * place, y(_power(chosen[1])), 5)
     figure.pad(left, top, wide, high, "pick", "The plot. Arrow keys choose x.")
     return figure
 

@@ -112,6 +112,7 @@ _SHAPES = (  # a square, a triangle, a diamond and a cross, each drawn from its 
 )
 
 
+@cache
 def _x(length: int) -> float:
     return _LEFT + (_RIGHT - _LEFT) * math.log(length / LENGTHS[0], LENGTHS[-1] / LENGTHS[0])
 

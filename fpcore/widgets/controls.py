@@ -27,13 +27,17 @@ class _Control(Panel):
         # The picture below speaks for the whole explorer when the kernel stops.
         super().__init__(description=label, layout={"width": width}, when_stopped="", **traits)
         self.add_class("fp-control")
-        self.observe(lambda _: self._draw(), ["value", "options", "min", "max", "description"])
+        self.observe(lambda _: self._draw(), ["options", "min", "max", "description"])
+        self.observe(lambda _: self._show_value(), "value")
         self._draw()
 
     def _draw(self) -> None:
         with self.hold_sync():
             self.show([_Label(self._content(f"<span>{escape(self.description)}</span>"))])
-            self.texts = [self._text()]
+            self._show_value()
+
+    def _show_value(self) -> None:
+        self.texts = [self._text()]
 
     def _content(self, label: str) -> str:
         raise NotImplementedError

@@ -1,5 +1,7 @@
 """Chapter 15's explorer."""
 
+from functools import lru_cache, partial
+
 from ..environment import ROUNDINGS
 from ..quiz.hidden import ADDERS, DEPTHS, PRECISIONS, Specification
 from ..views.blocks import Beside, Block
@@ -42,16 +44,20 @@ class Lookalike(Explorer):
     def draw(self) -> list[Block]:
         # Neither shader can see emax, so any that is large enough will do.
         settings = {name: self[name] for name in Specification._fields if name != "emax"}
-        hidden = pictures(Specification.named(self["name"]))
-        model = pictures(Specification(emax=30, **settings))
-        figures = [
-            precision_figure(machine["precision"], title)
-            if self["shader"] == "precision"
-            else underflow_figure(machine["underflow"], title, BARS)
-            for title, machine in (("The hidden machine", hidden), ("Your model", model))
-        ]
+        machines = Specification.named(self["name"]), Specification(emax=30, **settings)
+        titles = "The hidden machine", "Your model"
+        figures = map(partial(_figure, self["shader"]), machines, titles)
+        hidden, model = map(pictures, machines)
         verdicts = (_verdict(name, hidden[name], model[name]) for name in hidden)
         return [Beside(*figures), "\n\n".join(verdicts)]
+
+
+@lru_cache(maxsize=8)  # a control changes only one of the two machines
+def _figure(shader: str, machine: Specification, title: str) -> Block:
+    pixels = pictures(machine)[shader]
+    if shader == "precision":
+        return precision_figure(pixels, title)
+    return underflow_figure(pixels, title, BARS)
 
 
 def _verdict(shader: str, hidden: Pixels, model: Pixels) -> str:

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 import fpcore as fp
-from fpcore.accuracy import MeasurementError, Span, measure, sweep
+from fpcore.accuracy import MeasurementError, Span, measure, sweep, ulps
 
 
 def random_formula(dice, depth):
@@ -38,6 +38,21 @@ def test_floats_give_the_computed_value_and_decimal_the_exact_one():
         with localcontext(prec=1_500):
             true = Fraction(function(Decimal(x), Decimal.sqrt))
         assert abs(result.exact.value - true) <= abs(true) / 10**28 + Fraction(1, 10**330), text
+
+
+def test_ulps_are_counted_in_the_gap_around_the_exact_value():
+    dice = random.Random(5)
+    for _ in range(300):
+        near = math.ldexp(dice.uniform(-1, 1), dice.choice([-1060, -40, 0, 90]))
+        computed, gap = near * dice.choice([1, -1, 0, 1 + 2**-50]), Fraction(math.ulp(near))
+        exact = Fraction(near) + gap * Fraction(dice.randrange(7), 7 if near > 0 else -7)
+        assert ulps(fp.binary64(computed), exact) == abs(Fraction(computed) - exact) / gap
+    assert ulps(fp.dec4("-1200"), Fraction(-3601, 3)) == Fraction(1, 3)
+
+
+@pytest.mark.parametrize("true", ["3", "-3", "7e-120", "-7e120"])
+def test_the_noise_of_a_root_is_rounded_away(true):
+    assert measure("x * sqrt(2) * sqrt(2) / 2", x=true).exact.value == Fraction(true)
 
 
 def test_only_a_root_that_is_no_fraction_is_inexact():
