@@ -96,9 +96,11 @@ def pack():
     contents["notebooks"] = ["book_notebooks"]
 
     book = {"packages.json": json.dumps(contents)}
+    # Some names are those of stand-ins, which have no file. The real modules are never run.
+    real = {name for name, module in sys.modules.items() if hasattr(module, "__file__")}
     for folder in "comm", "IPython", "ipywidgets", "traitlets":
         files = files_in(WHEELS, folder).items()
-        used = {name: text for name, text in files if module_of(name) in sys.modules}
+        used = {name: text for name, text in files if module_of(name) in real}
         book |= with_imported_compiled(used, optimize=2)
     book |= with_imported_compiled(own) | {name: own[name] for name in READ_AS_TEXT}
     write("book", book)
