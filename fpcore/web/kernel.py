@@ -72,15 +72,18 @@ class Kernel:
         store.make_store = self.records.open
         vars(builtins).update(display=display, input=no_input, __magics__=shell.magics)
 
-    def handle(self, request: str, buffers: Sequence[Any] = ()) -> str:
-        """The reply holds the result, and each output and record that has changed."""
+    def handle(self, request: str, buffers: Sequence[Any] = ()) -> bytes:
+        """The reply holds the result, and each output and record that has changed.
+
+        It is bytes, because Pyodide hands text to JavaScript one character at a time.
+        """
         name, *arguments = json.loads(request)
         reply: dict[str, Any] = {}
         self.buffers = buffers
         try:
             reply["result"] = getattr(self, name)(*arguments)
         except NotFetched as missing:
-            return json.dumps({"needs": missing.package})
+            return json.dumps({"needs": missing.package}).encode()
         except Exception as error:
             reply["error"] = str(error) if isinstance(error, ValueError) else repr(error)
         reply["records"], self.records.unsent = self.records.unsent, {}
@@ -89,7 +92,7 @@ class Kernel:
             cell = self.cells[id]
             if (nodes := cell.nodes()) != cell.sent:
                 reply["outputs"][id] = cell.sent = nodes
-        return json.dumps(reply)
+        return json.dumps(reply).encode()
 
     def open(self, folder: str, cells: list[dict[str, Any]]) -> None:
         """Take the page's cells. None of them runs until it is wanted."""

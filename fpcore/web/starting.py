@@ -21,7 +21,7 @@ def new_kernel(book: Path) -> "Kernel":
     return Kernel(book)
 
 
-def start() -> Callable[..., str]:
+def start() -> Callable[..., bytes]:
     """The worker calls this. It returns the function that takes the page's requests."""
     own_zip = Path(__file__).parents[2]
     Packages(own_zip.parent, json.loads(zipfile.Path(own_zip, "packages.json").read_bytes()))

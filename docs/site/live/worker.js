@@ -31,13 +31,19 @@ function add(packages) {
   }
 }
 
+function answer(request, buffers) {
+  const reply = handle(request, buffers?.length ? python.toPy(buffers) : []);
+  const bytes = reply.toJs();
+  reply.destroy();
+  return new TextDecoder().decode(bytes);
+}
+
 onmessage = ({ ports: [page] }) => {
   page.onmessage = async ({ data: { runtime, packages, request, buffers } }) => {
     try {
       if (runtime) await start(runtime);
       if (packages) add(packages);
-      const bytes = buffers?.length ? python.toPy(buffers) : [];
-      page.postMessage(request ? handle(request, bytes) : "{}");
+      page.postMessage(request ? answer(request, buffers) : "{}");
     } catch (error) {
       page.postMessage(JSON.stringify({ crash: String(error) }));
     }
