@@ -4,6 +4,7 @@
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const CONTROLS = "[data-action], [data-pad], [data-blank]";
 const ROWS = "svg, [role=toolbar]"; // of buttons
+const FRAMES = "div, svg, table, tbody, tr, [role=toolbar] span"; // kept while what is in them changes
 const TEXT_BOXES = "[type=text], textarea";
 
 const nameOf = ({ dataset, type, value }) =>
@@ -55,15 +56,11 @@ function render({ model, el }) {
       if (shown[index] === html) return;
       const fresh = document.createElement("div");
       fresh.innerHTML = shown[index] = html;
+      fresh.querySelectorAll(ROWS).forEach(makeOneStop); // now, or every button would seem changed
       patch(part, fresh);
       part.querySelectorAll("a[href]").forEach((link) => adoptLink(model, link));
       if (lastClick) lastClick.time = performance.now();
     });
-    // A row of bits is one stop for Tab, and the arrow keys move along it.
-    for (const row of all(ROWS)) {
-      const buttons = [...row.querySelectorAll("[data-action]")];
-      buttons.forEach((button, index) => button.setAttribute("tabindex", index ? -1 : 0));
-    }
     // What scrolls sideways must be reachable from the keyboard.
     for (const board of all("pre")) {
       if (board.scrollWidth > board.clientWidth) board.tabIndex = 0;
@@ -223,6 +220,12 @@ function render({ model, el }) {
   return guardKeys(el);
 }
 
+// A row of bits is one stop for Tab, and the arrow keys move along it.
+function makeOneStop(row) {
+  const buttons = row.querySelectorAll("[data-action]");
+  buttons.forEach((button, index) => button.setAttribute("tabindex", index ? -1 : 0));
+}
+
 // Most of a picture is the same after a redraw, and a browser need not lay that out again.
 function patch(old, fresh) {
   const [before, after] = [[...old.childNodes], [...fresh.childNodes]];
@@ -237,7 +240,7 @@ function patch(old, fresh) {
 }
 
 function isSameFrame(was, node) {
-  if (!was.matches?.("div, svg") || was.localName !== node.localName) return false;
+  if (!was.matches?.(FRAMES) || was.localName !== node.localName) return false;
   if (was.ariaLabel && node.ariaLabel) was.ariaLabel = node.ariaLabel; // a picture's description
   return was.cloneNode().isEqualNode(node.cloneNode());
 }

@@ -125,6 +125,15 @@ def test_every_page_fits_a_phone_or_says_that_it_scrolls(page, site, site_folder
     assert sum(each["is_cut"] for each in pictures) < len(pictures) / 6
 
 
+def test_a_table_is_fitted_again_when_only_a_cell_is_redrawn(page, site):
+    page.goto(f"{site}workbench.html")
+    table = page.locator(".fp-workbench table").last
+    expect(table).not_to_have_class("stacked")
+    wide = f"<td><nobr>{'0' * 200}</nobr></td>"
+    table.locator("td").last.evaluate("(cell, html) => (cell.outerHTML = html)", wide)
+    expect(table).to_have_class("stacked")
+
+
 def test_pictures_side_by_side_do_not_overlap(page, site):
     page.goto(f"{site}notebooks/15-unknown-fpu.html")
     boxes = [each.bounding_box() for each in page.locator("[style*=inline-block] img").all()]

@@ -46,6 +46,16 @@ def test_the_address_and_the_workbench_follow_each_other(reader):
     assert serious_violations(page, ".cell") == []
 
 
+def test_a_redraw_keeps_the_bits_that_did_not_change(reader):
+    page = reader.open("workbench")
+    bits = page.locator(".fp-bits button")
+    bits.evaluate_all("(all) => all.forEach((bit) => (bit.isOld = true))")
+    bits.nth(20).click()
+    expect(page.get_by_label(BOX)).not_to_have_value("0.1")
+    states = bits.evaluate_all("(all) => all.map((bit) => [bit.isOld ?? false, bit.tabIndex])")
+    assert states == [[place != 20, -1 if place else 0] for place in range(32)]
+
+
 def test_the_front_page_by_touch(browser, site):
     size = {"width": 390, "height": 844}
     reader = Reader(browser, site, viewport=size, has_touch=True, color_scheme="dark")

@@ -3,6 +3,7 @@ import { button, element, PAGE, SITE } from "./site.js";
 
 const ADDRESS = [0, 2]; // where a workbench has its hidden panel of links
 const PAUSE = 400; // milliseconds between changes of the address; Safari refuses more frequent ones
+const AFTER_PAINT = 50; // a change of address keeps the browser busy, so the picture goes first
 
 const opening = (text) => [ADDRESS, { view: "address", serial: 0, event: { blank: 0, text } }];
 const hasLink = () => location.hash.includes("="); // and not the name of a section
@@ -24,7 +25,7 @@ export function followAddress(notebook, cell) {
   root.addEventListener("outputs-shown", () => {
     cell.events = links().map(opening);
     link = links().at(-1) ?? link;
-    if (!timer) write();
+    timer ??= setTimeout(write, AFTER_PAINT);
   });
 
   if (hasLink()) {

@@ -82,7 +82,7 @@ function fitPage() {
 
 // Whatever Python draws is fitted before it is painted.
 new MutationObserver((changes) => {
-  const places = new Set(changes.map(({ target }) => target.closest(".cm-editor") ?? target));
+  const places = new Set(changes.map(({ target }) => target.closest(".cm-editor, table") ?? target));
   fit([...places].filter((place) => place.isConnected && place.firstElementChild));
 }).observe(article, { childList: true, subtree: true });
 
