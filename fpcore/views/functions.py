@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from fractions import Fraction
 from functools import cache
 from itertools import cycle, groupby
@@ -10,6 +11,7 @@ from typing import SupportsFloat
 from ..accuracy import ulps
 from ..accuracy.wording import ulps_text
 from ..algorithms.functions import pi_to, reduce_by, right_bits, sine_series, true_value
+from ..environment import DEFAULT, environment
 from ..formats import Format
 from ..number import Number
 from ..words.positional import exponent_of
@@ -81,16 +83,18 @@ def _true_sines(fmt: Format) -> list[tuple[Number, Fraction]]:
 
 
 @cache
-def _series_errors(fmt: Format, terms: int) -> list[tuple[float, float]]:
-    """Floats are good enough to draw, and much quicker."""
-    return [(float(r), float(ulps(sine_series(r, terms), true))) for r, true in _true_sines(fmt)]
+def error_curve(fmt: Format, terms: int) -> list[tuple[float, float]]:
+    """Each r with the series' error there, in ulps. Floats are good enough to draw, and quicker."""
+    with environment(**asdict(DEFAULT)):  # it is remembered, so the caller's settings have no say
+        sines = _true_sines(fmt)
+        return [(float(r), float(ulps(sine_series(r, terms), true))) for r, true in sines]
 
 
 def series_errors(fmt: Format, counts: Sequence[int], marked: Fraction | None = None) -> Figure:
     """The error of the sine's series from 0 to π/2, for each count of terms. One r is marked."""
     left, wide, top, high = 44, 228, 50, 170
     bottom, decades = top + high, math.ceil(fmt.precision * math.log10(2))
-    worst = {n: Fraction(max(error for _, error in _series_errors(fmt, n))) for n in counts}
+    worst = {n: Fraction(max(error for _, error in error_curve(fmt, n))) for n in counts}
     alt = f"The error of the sine's series in {fmt}, for r from 0 to π/2. The worst found is "
     alt += ", ".join(f"{ulps_text(worst[terms])} with {terms_text(terms)}" for terms in counts)
     figure = Figure(_WIDTH, bottom + 26, f"{alt}.")
@@ -114,7 +118,7 @@ def series_errors(fmt: Format, counts: Sequence[int], marked: Fraction | None = 
     for terms, colour in zip(counts, cycle(colours)):
         curve = [
             (across(r), up(math.log10(error) if error else -1))
-            for r, error in _series_errors(fmt, terms)
+            for r, error in error_curve(fmt, terms)
         ]
         figure.curve(curve, colour, 1.8)
         figure.text(left + wide + 8, curve[-1][1] + 4, str(terms), colour, "start", bold=True)

@@ -1,5 +1,7 @@
 """Chapter 17's explorer."""
 
+from itertools import product
+
 from ..accuracy import ulps
 from ..accuracy.wording import ulps_text
 from ..algorithms.functions import pi_to, reduce_by, right_bits, sine, sine_series, true_value
@@ -7,10 +9,13 @@ from ..formats import binary32, binary64
 from ..number import Source
 from ..printing import brief_text, telling_digits
 from ..views.blocks import Beside, Block
-from ..views.functions import cancelling_bits, series_errors, terms_text
+from ..views.functions import cancelling_bits, error_curve, series_errors, terms_text
 from .arguments import Refusal, as_text
 from .controls import box, menu, slider
 from .explorer import Explorer
+
+_FORMATS = binary32, binary64
+_MOST_TERMS = 12
 
 
 class SineMachine(Explorer):
@@ -21,10 +26,13 @@ class SineMachine(Explorer):
     def __init__(self, x: Source = "1e22") -> None:
         super().__init__(
             x=box("x", as_text("x", x), 230),
-            format=menu("format", [binary32, binary64], binary64),
+            format=menu("format", _FORMATS, binary64),
             pi_bits=slider("bits of π", 8, 180, 53),
-            terms=slider("terms", 1, 12, 11),
+            terms=slider("terms", 1, _MOST_TERMS, 11),
         )
+        # A curve takes a browser longer than a frame, so the first drag of the dial would stutter.
+        for fmt, terms in product(_FORMATS, range(1, _MOST_TERMS + 1)):
+            error_curve(fmt, terms)
 
     def draw(self) -> list[Block]:
         fmt, pi, terms = self["format"], pi_to(self["pi_bits"]), self["terms"]

@@ -5,12 +5,14 @@ import re
 from collections import defaultdict
 from fractions import Fraction
 
+import gmpy2
 import pytest
 from model_functions import pi_to
 
 import fpcore as fp
 from fpcore.algorithms.functions import sine
-from fpcore.views.functions import cancelling_bits
+from fpcore.views.functions import cancelling_bits, error_curve
+from fpcore.widgets.functions import SineMachine
 
 
 def rows_of(figure):
@@ -44,3 +46,16 @@ def test_the_rows_spell_the_subtraction_and_the_blue_bits_are_right(x, bits):
 def test_sixty_six_bits_give_what_an_x87_gives(x, fsin):
     assert pi_to(66) == Fraction(0xC90FDAA22168C234C, 2**66)
     assert sine(fp.binary64(x), pi_to(66), 11) == fsin
+
+
+def test_the_remembered_curves_are_rounded_to_nearest_wherever_the_explorer_was_made():
+    error_curve.cache_clear()
+    with fp.environment(rounding="toward_zero"):
+        SineMachine()
+    for r, error in error_curve(fp.binary64, 12):
+        total = 0.0
+        for n in reversed(range(12)):
+            total = total * (r * r) + (-1) ** n / math.factorial(2 * n + 1)
+        with gmpy2.context(precision=200):
+            expected = abs(total * r - gmpy2.sin(r)) / math.ulp(math.sin(min(r, 1.57)))
+        assert error == pytest.approx(float(expected))
