@@ -104,8 +104,10 @@ def test_a_readers_path(visit):
         assert paper > 200 > 60 > ink, picture
     find("[aria-label=Theme]").click()
     find("label", "Dark").click()
-    shades = [visit.shades(picture) for picture in pictures]
-    assert all(paper < 60 < 200 < ink for paper, ink in shades), shades
+    for picture in pictures:
+        # A browser shows an image's old copy until it has decoded the new one.
+        visit.until(lambda picture=picture: visit.shades(picture)[0] < 60)
+        assert visit.shades(picture)[1] > 200, picture
 
     visit.open("exercises/06-addition")
     find(".fp-card input").send_keys("0.01246", Keys.ENTER)
